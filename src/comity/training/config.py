@@ -78,6 +78,7 @@ class SftStage(Stage):
     teacher_opt: Options = {}
     runs: list[str] = []
     only_verified: bool = True
+    records: Annotated[float, Field(ge=0, le=1)] = 1.0  # the share of the dialogues whose record is imitated too
     epochs: Count = 2
     learning_rate: Positive = 2e-4
 

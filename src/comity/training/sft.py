@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -54,7 +55,7 @@ def phases(stage: SftStage, context: StageContext, unseen: Collection[str]) -> l
 
     async def teach(share: Sequence[SeededTask]) -> list[Demonstration | Skipped | None]:
         return await context.players.attempt(
-            taught(context.players, task, only_verified=stage.only_verified) for task in share
+            taught(context.players, task, only_verified=stage.only_verified, records=stage.records) for task in share
         )
 
     async def collect(step: int) -> Metrics:
@@ -85,7 +86,9 @@ def phases(stage: SftStage, context: StageContext, unseen: Collection[str]) -> l
     return [Phase("batches of examples", lambda: batches, collect, trains=False), Phase("updates", updates, update)]
 
 
-async def taught(players: Players, task: SeededTask, *, only_verified: bool = True) -> Demonstration | None:
+async def taught(
+    players: Players, task: SeededTask, *, only_verified: bool = True, records: float = 1.0
+) -> Demonstration | None:
     """None where the teacher's conversation could have been verified, and was not."""
     tutor = Tutor()
     conversation = (
@@ -93,6 +96,8 @@ async def taught(players: Players, task: SeededTask, *, only_verified: bool = Tr
     ).conversation()
     if only_verified and not task.scenario.open_ended and not (await players.verdict(task, conversation)).verified:
         return None
+    if random.Random(task.seed).random() >= records:
+        conversation = replace(conversation, records={})
     return demonstration(world_of(task), task.role, conversation, tutor.slips)
 
 

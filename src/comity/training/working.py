@@ -1,74 +1,133 @@
-"""The sums and comparisons behind an outcome, written out so that a pupil can learn to do them."""
+"""The sums and comparisons behind an outcome, written out so that a pupil can learn to do them.
+
+Every figure in a step was said, stands in a rule, or came out of an earlier step. A pupil that is shown a figure from
+nowhere learns to make figures up.
+"""
 
 from __future__ import annotations
 
-import itertools
+import operator
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import cast
 
 from comity.rules.expression import Expression, compile_plan_tree
 from comity.rules.syntax import Node
-from comity.rules.values import Field, Value, show
+from comity.rules.values import Field, Number, Value, show
 from comity.scenarios.schema import Scenario
 
 _COMPARISONS = ("<", "<=", "==", ">=", ">")
+_SUMS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_MOMENTS = ("time", "date", "datetime")
+_PLAIN = Field("", "integer")
 _MOST_STEPS = 5
 
 
-def working(
-    outline: Scenario, rules: Iterable[Expression], facts: Mapping[str, Value], terms: Mapping[str, Value]
-) -> str:
-    """ "Working: 60 - 37 = 23; 23 < 31." Each term that nobody said is derived first. Empty where there is no sum."""
-    fields = {name: fact.field for name, fact in outline.facts.items()} | dict(outline.plan)
-    values = {**facts, **terms}
-    numeric = {name for name in values if name in fields and fields[name].numeric}
-    tests = [
-        node
-        for rule in rules
-        for node in rule.tree.walk()
-        if node.op in _COMPARISONS and node.names() and node.names() <= numeric
-    ]
-    settled = {name for name in numeric if name not in terms or values[name] in facts.values()}
-    steps: list[str] = []
-    for name in (name for name in terms if name in numeric - settled):
-        steps += itertools.islice(_derivations(name, tests, fields, values, settled), 1)
-        settled.add(name)
-    steps += [_compared(test, fields, values) for test in tests if test.op != "=="]
-    shown = list(dict.fromkeys(filter(None, steps)))[:_MOST_STEPS]
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number, and how it was come by."""
+
+    value: Number
+    field: Field = _PLAIN  # which says how it is written
+    steps: tuple[str, ...] = ()
+    names: frozenset[str] = frozenset()  # the facts and terms that went into it
+
+    def __str__(self) -> str:
+        return show(self.field, self.value)
+
+    def then(self, sign: str, other: Figure) -> Figure | None:
+        """None where the result is negative, or a quotient that is not whole."""
+        if sign == "/" and (not other.value or self.value % other.value):
+            return None
+        value = self.value // other.value if sign == "/" else _SUMS[sign](self.value, other.value)
+        moments = [each.field for each in (self, other) if each.field.type in _MOMENTS]
+        if value < 0 or (moments and (sign in "*/" or (sign == "+" and len(moments) == 2))):
+            return None
+        amounts = [each.field for each in (self, other) if each.field.type == "money"]
+        found = Figure(value, moments[0] if len(moments) == 1 else next(iter(amounts), _PLAIN))
+        steps = (*self.steps, *other.steps, f"{self} {sign} {other} = {found}")
+        return replace(found, steps=steps, names=self.names | other.names)
+
+    def miscounted(self, value: Number) -> Figure:
+        """The same sum with another result."""
+        wrong = replace(self, value=value)
+        last = (f"{step.rpartition(' = ')[0]} = {wrong}" for step in self.steps[-1:])
+        return replace(wrong, steps=(*self.steps[:-1], *last))
+
+
+class Sums:
+    """What some rules let one work out from the values so far."""
+
+    def __init__(self, outline: Scenario, rules: Iterable[Expression], values: Mapping[str, Value]) -> None:
+        self._fields = {name: fact.field for name, fact in outline.facts.items()} | dict(outline.plan)
+        self._values = values
+        self._tests = [test for rule in rules for test in self._comparisons(rule.tree)]
+
+    def bounds(self, name: str) -> Iterator[Figure]:
+        """The values of a term at which a rule just holds."""
+        for test in self._tests:
+            for own, other in (test.operands, test.operands[::-1]):
+                if name in own.names() and (found := self._isolated(name, own, self._figure(other))):
+                    yield found
+
+    def figures(self) -> list[Figure]:
+        """Those that stand in the rules as they are."""
+        leaves = (node for test in self._tests for node in test.walk() if not node.operands)
+        return list(dict.fromkeys(filter(None, map(self._figure, leaves))))
+
+    def checks(self, *, sums: bool) -> Iterator[str]:
+        """As the two sides really stand, whichever way a rule wants them. Without `sums`, only plain figures."""
+        for test in self._tests:
+            left, right = map(self._figure, test.operands)
+            if left and right and left.value != right.value and (sums or not left.steps + right.steps):
+                yield from (*left.steps, *right.steps, f"{left} {'<' if left.value < right.value else '>'} {right}")
+
+    def _comparisons(self, node: Node) -> Iterator[Node]:
+        node = self._decided(node)
+        if node.op in _COMPARISONS and node.names():
+            yield node
+        elif node.op in ("and", "or", "not"):
+            for operand in node.operands:
+                yield from self._comparisons(operand)
+
+    def _decided(self, node: Node) -> Node:
+        """The branch of a conditional that applies, where that is known."""
+        while node.op == "if" and node.operands[0].names() <= self._values.keys():
+            node = node.operands[1 if compile_plan_tree(node.operands[0])(self._values) else 2]
+        return node
+
+    def _figure(self, node: Node) -> Figure | None:
+        node = self._decided(node)
+        if node.op == "constant" and type(node.value) in (int, Decimal):
+            moment = node.source.partition("(")[0]
+            return Figure(cast("Number", node.value), Field("", moment) if moment in _MOMENTS else _PLAIN)  # type: ignore[arg-type]
+        if node.op == "name" and (name := str(node.value)) in self._values and self._fields[name].numeric:
+            return Figure(cast("Number", self._values[name]), self._fields[name], names=frozenset({name}))
+        parts = [part for part in map(self._figure, node.operands) if part]
+        if len(parts) != len(node.operands):
+            return None
+        if node.op in ("min", "max"):
+            return (min if node.op == "min" else max)(parts, key=lambda part: part.value)
+        return parts[0].then(node.op, parts[1]) if node.op in _SUMS and len(parts) == 2 else None
+
+    def _isolated(self, name: str, node: Node, whole: Figure | None) -> Figure | None:
+        """The term for which `node` comes to `whole`."""
+        node = self._decided(node)
+        if whole is None or (node.op == "name" and node.value == name):
+            return whole
+        if node.op not in _SUMS or len(node.operands) != 2:
+            return None
+        first = name in node.operands[0].names()
+        own, rest = node.operands if first else node.operands[::-1]
+        if (other := self._figure(rest)) is None:
+            return None
+        if node.op == "-" and not first:
+            return self._isolated(name, own, other.then("-", whole))
+        return self._isolated(name, own, whole.then({"+": "-", "-": "+", "*": "/"}[node.op], other))
+
+
+def written(steps: Iterable[str]) -> str:
+    """ "Working: 60 - 37 = 23; 23 < 31." Empty where there are no steps."""
+    shown = list(dict.fromkeys(steps))[:_MOST_STEPS]
     return f"Working: {'; '.join(shown)}." if shown else ""
-
-
-def _derivations(
-    name: str, tests: list[Node], fields: Mapping[str, Field], values: Mapping[str, Value], settled: set[str]
-) -> Iterator[str]:
-    """The term as the sum or the difference of two other figures of one rule. Equations come first."""
-    for test in sorted((test for test in tests if name in test.names()), key=lambda test: test.op != "=="):
-        leaves = [
-            node for node in test.walk() if node.op == "constant" or (node.op == "name" and node.value in settled)
-        ]
-        figures = [(compile_plan_tree(leaf)(values), _written(leaf, fields, values)) for leaf in leaves]
-        for (a, first), (b, second) in itertools.permutations(figures, 2):
-            if isinstance(a, int | Decimal) and isinstance(b, int | Decimal) and values[name] in (a - b, a + b):
-                yield f"{first} {'-' if values[name] == a - b else '+'} {second} = {show(fields[name], values[name])}"
-
-
-def _compared(test: Node, fields: Mapping[str, Field], values: Mapping[str, Value]) -> str:
-    """As the two sides really stand, whichever way the rule wants them. Equal figures need no comparing."""
-    left, right = (compile_plan_tree(side)(values) for side in test.operands)
-    first, second = (_written(side, fields, values) for side in test.operands)
-    if not (first and second) or first == second:
-        return ""
-    return f"{first} {'<' if left < right else '>' if left > right else '='} {second}"
-
-
-def _written(node: Node, fields: Mapping[str, Field], values: Mapping[str, Value]) -> str:
-    """With figures in place of names. Empty for anything but plain arithmetic."""
-    if node.op == "constant":
-        return node.source
-    if node.op == "name":
-        return show(fields[str(node.value)], values[str(node.value)])
-    parts = [_written(each, fields, values) for each in node.operands]
-    if node.op not in ("+", "-", "*") or len(parts) < 2 or not all(parts):
-        return ""
-    bare = [not each.operands or node.op == "+" for each in node.operands]
-    return f" {node.op} ".join(part if alone else f"({part})" for part, alone in zip(parts, bare, strict=True))
