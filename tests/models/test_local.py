@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import random
 import re
 import shutil
 import threading
@@ -10,7 +11,7 @@ from collections import Counter
 
 import pytest
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AddedToken, AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from comity.errors import InputError, RunStopped, TaskError
 from comity.models.local import LocalModel, devices
@@ -148,6 +149,18 @@ def templated(tokenizer, monkeypatch):
         return Chat(tokenizer, tiny())
 
     return make
+
+
+@pytest.mark.parametrize("strips", [{}, {"lstrip": True}, {"rstrip": True}])
+def test_a_prompt_read_in_pieces_has_the_ids_of_the_whole(strips):
+    tokenizer = AutoTokenizer.from_pretrained(SMOL)
+    tokenizer.add_tokens([AddedToken("<|mark|>", special=True, normalized=False, **strips)])
+    tokenizer.chat_template = "{% for m in messages %} <|mark|> {{ m.content }}<|im_end|>\n{% endfor %}"
+    chat, rng = Chat(tokenizer, tiny()), random.Random(0)
+    for _ in range(50):
+        words = ["".join(rng.choices(["a", " ", "\n", "é", "12", "<|"], k=rng.randrange(6))) for _ in range(4)]
+        messages = [{"role": "user", "content": each} for each in words]
+        assert chat.prompt(messages, False) == tokenizer.apply_chat_template(messages)["input_ids"]
 
 
 @pytest.mark.parametrize("architecture", sorted(ARCHITECTURES))

@@ -20,6 +20,8 @@ from comity.models.local.tool_turns import RESULT_TAG, Turn, as_plain_turns, for
 from comity.models.protocol import Message, Request, Tool, ToolCall, assistant_message, tool_message
 
 _MARK = "Zq7mark"
+_KEPT_PIECES = 2048
+_KEPT_SCHEMAS = 64
 # Some templates print the date. This takes the place of their clock, so that a prompt is the same on any day.
 _FIXED_DATE = "".join(f" | replace('%{code}', '{date(2025, 1, 1):%{code}}')" for code in "YymdBbAaHMS")
 _FIXED_CLOCK = f"{{% macro strftime_now(form) %}}{{{{ form{_FIXED_DATE} }}}}{{% endmacro %}}{{{{ '' }}}}"
@@ -38,6 +40,17 @@ class Chat:
         self._vocabulary = config.vocab_size
         special = {index: token.content for index, token in tokenizer.added_tokens_decoder.items() if token.special}
         self._special = re.compile("|".join(map(re.escape, sorted(special.values(), key=len, reverse=True))) or "(?!)")
+        # A tokenizer cuts its text at these before all else, so the pieces can be read apart. Most were read before.
+        cuts = [
+            re.escape(token.content)
+            for token in tokenizer.added_tokens_decoder.values()
+            if token.special and not (token.lstrip or token.normalized or token.single_word)
+        ]
+        self._cuts = re.compile(f"(?={'|'.join(cuts) or '(?!)'})")
+        self._piece = functools.lru_cache(_KEPT_PIECES)(
+            functools.partial(tokenizer.encode, add_special_tokens=False, verbose=False)
+        )
+        self._matchers = functools.lru_cache(_KEPT_SCHEMAS)(self._new_matcher)
         try:
             self._has_system_role = self._shows_system()
             after_reply = self._after_reply()
@@ -79,7 +92,10 @@ class Chat:
 
     def matcher(self, schema: Mapping[str, Any]) -> LLMatcher:
         """Holds a reply to `schema`, but for the few keywords that no grammar can hold, such as `uniqueItems`."""
-        grammar = LLMatcher.grammar_from_json_schema(json.dumps(dict(schema)), overrides=_JSON)
+        return self._matchers(json.dumps(dict(schema))).deep_copy()
+
+    def _new_matcher(self, schema: str) -> LLMatcher:
+        grammar = LLMatcher.grammar_from_json_schema(schema, overrides=_JSON)
         matcher = LLMatcher(self._grammar_tokenizer, grammar, log_level=0)
         if matcher.is_error():
             raise TaskError(f"the schema cannot be enforced: {matcher.get_error().splitlines()[0]}")
@@ -139,7 +155,7 @@ class Chat:
         )
 
     def _encode(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False, verbose=False))
+        return [token for piece in self._cuts.split(text) if piece for token in self._piece(piece)]
 
     def _decode(self, ids: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(ids), clean_up_tokenization_spaces=False))
