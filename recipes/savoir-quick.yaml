@@ -13,13 +13,13 @@ stages:
   - {method: sft, teacher: guesser, only_verified: false, dialogues: 4000, epochs: 3, learning_rate: 1.5e-3}
   - method: savoir
     partner: simulator
-    dialogues: 768
+    dialogues: 1536
     budget: 8
     batch: 32
     minibatch: 32
     epochs: 1
-    updates: 200
+    updates: 150
     learning_rate: 1e-4
     kl: 0.05 # keeps the policy to replies that the reward model can judge
-    reward_epochs: 10
-    reward_learning_rate: 1e-3
+    reward_epochs: 4
+    reward_learning_rate: 3e-4

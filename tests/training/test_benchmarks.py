@@ -37,7 +37,7 @@ def test_savoir_is_set_against_its_control_and_nothing_is_run_twice(tmp_path, mo
     assert (savoir[0], savoir[6], control[0]) == ("`savoir`", "", "`savoir-shuffled`")
     assert savoir[1:4] == control[1:4]
     assert " to " in control[6]
-    assert "rollouts" not in script.run(tmp_path, "savoir-shuffled", 1, "rules")["stages"][0]["calls"]
+    assert "rollouts" not in script.run(tmp_path, "savoir-shuffled", 1)["stages"][0]["calls"]
     monkeypatch.setattr(script.comity, "train", None)
     assert printed(script, monkeypatch, capsys, *flags) == rows
 

@@ -16,7 +16,7 @@ from comity import train
 from comity.commands.train.players import open_players
 from comity.dialogue.messages import turn_messages
 from comity.dialogue.view import opening_view
-from comity.errors import InputError, RunStopped
+from comity.errors import InputError, RunStopped, Waiting
 from comity.runs.store import open_run
 from comity.scenarios.load import load_scenarios
 from comity.training import reinforce, savoir
@@ -93,7 +93,8 @@ def stage_of(method, **more):
     return {"method": method} | STAGE | (SAVOIR if method.startswith("savoir") else {}) | more
 
 
-STAGES = [*map(stage_of, (*METHODS[1:], RLOO)), stage_of("ppo", lambda_by="turn"), stage_of("savoir", form="paper")]
+STAGES = [*map(stage_of, (*METHODS[1:], RLOO)), stage_of("ppo", lambda_by="turn")]
+STAGES += [stage_of("savoir", form=form) for form in ("centred", "paper")]
 
 
 @pytest.mark.parametrize("sign", [1, -1], ids=["as it is", "negated"])
@@ -128,6 +129,23 @@ def test_a_second_savoir_trial_reuses_the_credit_and_the_reward_model(tosser, tm
     assert trial("same") == (False, False, first[2])
     assert trial("other reward model", reward_epochs=1)[:2] == (False, True)
     assert trial("other credit", budget=6)[0]
+
+
+def test_a_batch_is_asked_for_all_the_credit_in_one_round_and_for_nothing_else(tosser, tmp_path):
+    stage = stage_of("savoir-judge", rater=f"batch/judge@{tmp_path / 'batch'}", dialogues=12, batch=4, reward_epochs=1)
+    with pytest.raises(Waiting) as waiting:
+        train(tosser | {"stages": [stage]}, out=tmp_path / "run", quiet=True)
+    (file,) = waiting.value.files
+    requests = [json.loads(line) for line in file.read_text().splitlines()]
+    assert len(requests) == 12
+    with file.with_name("results-1.jsonl").open("w") as results:
+        for request in requests:
+            choice = {"message": {"content": full_marks(request["body"]["messages"])}, "finish_reason": "stop"}
+            response = {"status_code": 200, "body": {"choices": [choice]}}
+            print(json.dumps({"custom_id": request["custom_id"], "response": response}), file=results)
+    calls = train(tosser | {"stages": [stage]}, out=tmp_path / "run", quiet=True)["stages"][0]["calls"]
+    assert calls["rater"] == 12
+    assert "judge" not in calls
 
 
 def test_runs_share_a_start_through_the_cache_unless_its_settings_differ(tosser, tmp_path, monkeypatch):

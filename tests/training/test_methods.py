@@ -14,8 +14,9 @@ from comity.training.learner import OldOutputs
 from comity.training.losses import clipped_value_loss
 from comity.training.methods import METHODS, Group
 from comity.training.reinforce import with_critic
+from comity.training.reward_models import target_of
 from comity.training.rollouts import Episode, task_order
-from comity.training.savoir import draft_advantages, draft_examples, target_of
+from comity.training.savoir import draft_advantages, draft_examples
 from comity.training.sequences import sequences
 
 (REFUND,) = load_scenarios(RECIPES / "scenarios" / "refund.yaml")

@@ -110,10 +110,13 @@ class SavoirStage(PolicyGradientStage):
     partner: str | None = "self"
     budget: Annotated[int, Field(ge=2)] = 64
     utility: Literal["reward", "ratings"] = "reward"
+    rater: str | None = None  # the model for `ratings` and `savoir-judge`, if not the config's judge
+    rater_opt: Options = {}
     reward_epochs: Count = 2
     reward_learning_rate: Positive = 1e-4
     updates: Count | None = None  # of the policy; by default, one pass over the utterances
-    form: Literal["centred", "paper"] = "centred"
+    form: Literal["implicit", "centred", "paper"] = "implicit"
+    reward_scale: Positive = 0.1  # β of the implicit reward model
 
 
 def _kind_of_stage(stage: object) -> str | None:

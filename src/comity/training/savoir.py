@@ -6,10 +6,11 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,26 +19,20 @@ from torch import Tensor
 from comity.credit.advantages import centred, standardised
 from comity.credit.result import FloatArray
 from comity.dialogue.loop import derive_seed
+from comity.errors import Waiting
 from comity.models.protocol import Model, Request, Sampled
 from comity.training.config import SavoirStage
 from comity.training.learner import Metrics, OldOutputs, PolicyExample
 from comity.training.phases import Phase, StageContext, warmup_decay
 from comity.training.policy import Outputs
+from comity.training.reward_models import HeadModel, ImplicitModel, Target
 from comity.training.rollouts import Counted, Players, Recording, SeededTask, Skipped, kept
-from comity.training.sequences import Steps
 from comity.training.utterances import Credited, Utterance, credit_settings, credited, shuffled
 
 _HEAD_RATE = 0.05  # over the model's width: about how far one step may move a score
 _ROUNDING = 1e-4  # equal drafts may be scored this far apart, which must not be blown up into an advantage
 
 _Words = tuple[tuple[int, ...], tuple[int, ...]]  # a prompt and a reply, as ids
-
-
-class _Target(NamedTuple):
-    """One dialogue's utterances, which the reward model reads in one pass."""
-
-    steps: Steps
-    credits: Tensor
 
 
 def phases(stage: SavoirStage, context: StageContext) -> list[Phase]:
@@ -112,6 +107,11 @@ class _Savoir:
         return [[each for _, each in run] for _, run in runs]
 
     @property
+    def reward_model(self) -> HeadModel | ImplicitModel:
+        learner = self.context.learner
+        return ImplicitModel(learner, self.stage) if self.stage.form == "implicit" else HeadModel(learner)
+
+    @property
     def prompts(self) -> int:
         """In one update."""
         return max(1, self.stage.batch // self.stage.group)
@@ -123,7 +123,11 @@ class _Savoir:
         found = context.processes.on_main(lambda: context.cache.get("credit", key))
         counts = {"dialogues": len(tasks), "cached": len(tasks) if found else 0}
         if not found:
-            found = kept(await context.processes.each(tasks, self._credit))
+            try:
+                found = kept(await context.processes.each(tasks, self._credit))
+            except Waiting:
+                await self._ask_ahead(step + 1)
+                raise
             context.processes.on_main(lambda: context.cache.put("credit", key, found))
         for number, (_, spoken) in enumerate(found):
             seed = derive_seed(context.seed, "shuffle", step, number)
@@ -141,18 +145,16 @@ class _Savoir:
         return 0
 
     async def fit(self, step: int) -> Metrics:
-        """The reward model starts as the policy, with the head on its state after the utterance."""
         stage, context, learner = self.stage, self.context, self.context.learner
-        batch = [target_of(dialogue) for dialogue in context.batch(self.dialogues, step, stage.batch)]
+        batch = self.reward_model.targets(context.batch(self.dialogues, step, stage.batch))
         turns = fmean(len(each.steps) for each in batch)
 
-        def squared_error(target: _Target, outputs: Outputs, span: slice) -> Tensor:
-            errors = learner.value(outputs.states) - target.credits[span].to(learner.policy.device)
-            return errors.square().sum() / turns
+        def squared_error(target: Target, outputs: Outputs, span: slice) -> Tensor:
+            return self.reward_model.errors(target, outputs, span).square().sum() / turns
 
         share = warmup_decay(step, self._fits())
         rates = stage.reward_learning_rate * share, _HEAD_RATE / learner.policy.width * share
-        loss = learner.gradient_step(batch, squared_error, rates)["loss"]
+        loss = learner.gradient_step(batch, squared_error, rates, stage.temperature)["loss"]
         if step == self._fits() - 1:
             fitted = {"weights": learner.policy.weights(), "head": learner.head.detach().clone()}
             context.processes.on_main(lambda: context.cache.put("reward-model", self._reward_model_key(), fitted))
@@ -173,11 +175,20 @@ class _Savoir:
         distinct = {_words(each): each for each in drafts}  # equal drafts are read once
         olds, measures = learner.old_outputs([[each] for each in distinct.values()], stage.temperature)
         old = dict(zip(distinct, olds, strict=True))
-        score = dict(zip(distinct, self._scores(list(distinct)), strict=True))
+        scored = self.reward_model.scores(list(distinct.values()), olds, context.memory["reward model"])
+        score = dict(zip(distinct, scored, strict=True))
+        context.players.calls["reward model"] += len(context.processes.share(scored))
         scores = np.array([score[_words(each)] for each in drafts])
         batch = draft_examples(drafts, scores, [old[_words(each)] for each in drafts], stage)
         improved = learner.improve(batch, stage, 0.0, derive_seed(context.seed, step))
         return {"skipped": len(requests) - len(drafts), "score": float(scores.mean()), **measures, **improved}
+
+    async def _ask_ahead(self, first: int) -> None:
+        """The policy stands still while credit is collected, so one round of a batch can hold all the requests."""
+        stage, context = self.stage, self.context
+        for step in range(first, math.ceil(stage.dialogues / stage.batch)):
+            with suppress(Waiting):
+                await self._credit(context.processes.share(context.tasks(step, stage.batch, stage.dialogues)))
 
     async def _credit(self, tasks: Sequence[SeededTask]) -> list[Credited | Skipped]:
         players = self.context.players
@@ -190,18 +201,13 @@ class _Savoir:
         async with self.context.learner.policy.sampler(self.stage.temperature) as sampler:
             return await players.attempt(_draft(players, sampler, request) for request in requests)
 
-    def _scores(self, drafts: Sequence[_Words]) -> list[float]:
-        context = self.context
-        scored = context.learner.observe([[_to_score(*each)] for each in drafts], 1.0, context.memory["reward model"])
-        context.players.calls["reward model"] += len(context.processes.share(drafts))
-        return [float(outputs.states[-1]) for outputs in scored]
-
     def _fits(self) -> int:
         return self.stage.reward_epochs * math.ceil(len(self.dialogues) / self.stage.batch)
 
     def _reward_model_key(self) -> object:
         stage, targets = self.stage, [(each["prompt"], each["ids"], each["credit"]) for each in self.utterances]
-        return [targets, stage.reward_epochs, stage.reward_learning_rate, stage.batch, self.context.seed]
+        implicit = [stage.reward_scale, stage.temperature] if stage.form == "implicit" else []
+        return [targets, stage.reward_epochs, stage.reward_learning_rate, stage.batch, self.context.seed, *implicit]
 
     def _keep_reward_model(self, fitted: dict[str, Any]) -> None:
         learner = self.context.learner
@@ -212,21 +218,6 @@ class _Savoir:
 
 def _words(draft: Sampled) -> _Words:
     return draft.prompt_ids, draft.ids
-
-
-def _to_score(prompt: Sequence[int], ids: Sequence[int], next_prompt: Sequence[int] = ()) -> Sampled:
-    """Outputs have the state before each of the policy's tokens, so one more token gives the state after them all.
-
-    It is the one that follows in the next prompt, if any, so that one sequence serves both.
-    """
-    read = (*prompt, *ids)
-    return Sampled(read, tuple(next_prompt[len(read) : len(read) + 1]) or (0,), (), None)
-
-
-def target_of(dialogue: Sequence[Utterance]) -> _Target:
-    later = [*(each["prompt"] for each in dialogue[1:]), ()]
-    steps = [_to_score(each["prompt"], each["ids"], prompt) for each, prompt in zip(dialogue, later, strict=True)]
-    return _Target(steps, torch.tensor([each["credit"] for each in dialogue]))
 
 
 async def _draft(players: Players, sampler: Model, request: Request) -> Sampled:

@@ -52,6 +52,8 @@ def parts(config: Config, stage: Stage | None, source: str) -> dict[str, Part]:
     if found["partner"].spec == "simulator":
         settings = Simulated.read(**config.model_dump(include={"listener", "listener_opt", "voice", "voice_opt"}))
         found["partner"] = simulated(found["partner"], settings, Part("agent", f"hf/{source}", own))
+    if isinstance(stage, SavoirStage) and stage.rater:
+        found["rater"] = Part("rater", stage.rater, stage.rater_opt, ())
     return found | {"judge": Part("judge", config.judge, config.judge_opt, JUDGES)}
 
 
@@ -81,8 +83,8 @@ def require_fit(config: Config, scenarios: Sequence[Scenario], origin: str) -> N
         rated = isinstance(stage, SavoirStage) and stage.utility == "ratings"
         taught = isinstance(stage, SftStage) and stage.teacher not in (TUTOR, GUESSER)
         problem = None
-        if (rated or stage.method == "savoir-judge") and config.judge in JUDGES:
-            problem = "needs a model as its judge. Set `judge`, such as openai/gpt-4.1-mini"
+        if (rated or stage.method == "savoir-judge") and config.judge in JUDGES and not getattr(stage, "rater", None):
+            problem = "needs a model as its judge. Set its `rater` or the config's `judge`, such as openai/gpt-4.1-mini"
         elif stage.levels:
             continue
         elif served and isinstance(stage, SftStage):
@@ -109,7 +111,7 @@ async def open_players(config: Config, stage: Stage | None, source: str) -> Asyn
             config,
             partial(opened["partner"].agent, counter),
             partial(judge.judge, counter),
-            judge.journaled(counter),
+            opened.get("rater", judge).journaled(counter),
             partial(teacher.agent, counter) if teacher else (lambda _: Guesser()) if guesses else None,
             counter.calls,
         )
