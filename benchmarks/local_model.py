@@ -1,11 +1,12 @@
 """Turns per minute of `hf/` beside Transformers' `generate_batch` and `generate`, on the same conversations.
 
-    python benchmarks/local_model.py [--dtype bfloat16] [--threads 1]
+    python benchmarks/local_model.py [--dtype bfloat16] [--threads 1] [--gguf FILE...]
 
 All decode greedily. Every conversation has a system prompt of about 300 tokens, of which the first third is
 common to all, and four turns. `generate` plays only the first few conversations, since its rate does not depend on
 how many there are; their text is compared. `generate_batch` is given each round of turns at once, and keeps its
 prefix cache between them. Loading is not timed. In float32, other text or less than 4× `generate` is a failure.
+Each `--gguf` file, a conversion of the same model, is served by the `llama-server` on PATH with a slot a conversation.
 
 The share of the matrix-multiply rate counts only what the linear layers must do, with each distinct token read once.
 It is against the best of several large square products in the same dtype, on the CPU.
@@ -14,14 +15,20 @@ It is against the best of several large square products in the same dtype, on th
 import argparse
 import asyncio
 import random
+import socket
+import subprocess
 import sys
 import time
+from functools import partial
+from pathlib import Path
 
+import psutil
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, ContinuousBatchingConfig, GenerationConfig
 
 from comity.models.local import LocalModel
 from comity.models.protocol import Request
+from comity.models.specs import open_model
 
 TARGET = 4
 RULES = (
@@ -69,11 +76,11 @@ async def play(seed, answer):
     return [message["content"] for message in messages[2::2]]
 
 
-async def measure(label, conversations, answer):
+async def measure(label, conversations, answer, cpu_time=time.process_time):
     await answer([{"role": "user", "content": "Say yes."}])
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), cpu_time()
     played = await asyncio.gather(*(play(seed, answer) for seed in range(conversations)))
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall, cpu = time.perf_counter() - wall, cpu_time() - cpu
     turns = [turn for conversation in played for turn in conversation]
     per_minute, per_cpu_minute = 60 * len(turns) / wall, 60 * len(turns) / cpu
     words = sum(len(turn.split()) for turn in turns) / len(turns)
@@ -117,6 +124,29 @@ async def measure_generate_batch(arguments):
         return await measure("generate_batch", arguments.conversations, answer)
     finally:
         model.destroy_cached_continuous_batching_manager()
+
+
+async def measure_llama_cpp(gguf, arguments):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    slots = arguments.conversations
+    flags = {"model": gguf, "port": port, "threads": arguments.threads, "parallel": slots, "ctx-size": 1024 * slots}
+    command = ["llama-server", "--offline", *(str(each) for key in flags for each in (f"--{key}", flags[key]))]
+    model = open_model(
+        f"openai/gguf@http://127.0.0.1:{port}/v1", {"temperature": 0, "max_tokens": arguments.max_tokens}
+    )
+
+    async def answer(messages):
+        return (await model.reply(Request(messages))).text
+
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None and not server.net_connections():
+                await asyncio.sleep(0.1)
+            return await measure(f"{Path(gguf).stem} ", slots, answer, lambda: sum(server.cpu_times()[:2]))
+        finally:
+            await model.close()
+            server.terminate()
 
 
 def needed_operations(arguments, replies):
@@ -172,12 +202,14 @@ def main():
     parser.add_argument("--conversations", type=int, default=32)
     parser.add_argument("--compared", type=int, default=4, help="how many of them `generate` plays too")
     parser.add_argument("--max-tokens", type=int, default=48)
+    parser.add_argument("--gguf", nargs="+", default=[])
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
     print(f"{arguments.model}, {arguments.dtype}, {arguments.device}, threads: {arguments.threads}")
 
     ours, our_rate, our_cpu_rate = asyncio.run(measure_comity(arguments))
-    for peer in (measure_generate_batch, measure_generate):  # the last is the one that the result is held to
+    served = [partial(measure_llama_cpp, file) for file in arguments.gguf]
+    for peer in (*served, measure_generate_batch, measure_generate):  # the last is the one that the result is held to
         theirs, their_rate, their_cpu_rate = asyncio.run(peer(arguments))
         same = sum(one == other for one, other in zip(ours, theirs, strict=False))
         print(f"  hf/ is {our_rate / their_rate:.1f}× by the clock, {our_cpu_rate / their_cpu_rate:.1f}× by CPU time,")

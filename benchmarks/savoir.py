@@ -10,6 +10,7 @@ The same command goes on after a stop. Runs of one seed share their credit where
 import argparse
 import json
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -88,4 +89,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except comity.ComityError as error:  # such as a batch to wait for
+        sys.exit(str(error))

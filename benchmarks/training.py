@@ -3,7 +3,7 @@
     python benchmarks/training.py --advantages    # how far the methods' advantages differ on the same dialogues
     python benchmarks/training.py                 # at equal dialogues; the same command goes on after a stop
     python benchmarks/training.py --equal calls   # at about equal model calls: those of PPO
-    python benchmarks/training.py --tune          # learning rates, on dev tasks and a seed that is not reported
+    python benchmarks/training.py --tune          # learning rates, on training tasks and a seed that is not reported
 
 Several copies may run at once: each takes the runs that no other holds.
 """
@@ -14,6 +14,7 @@ import itertools
 import json
 import shutil
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -36,18 +37,21 @@ SCENARIOS = Path(__file__).parents[1] / "recipes" / "long"
 GUESSER = {"teacher": "guesser", "only_verified": False}
 SHARED = {"role": "Caller", "max_turns": 16, "max_tokens": 24, "concurrency": 64, "lora": None}
 START = SHARED | {
-    "scratch": {"layers": 3, "width": 96},
+    "scratch": {"layers": 2, "width": 64},
     "scenarios": [SCENARIOS],
-    "vary": 200,
+    "vary": 300,
     "held_out": 0.2,
     "evaluation": {"dev_tasks": 0},
-    "stages": [{"method": "sft", "dialogues": 1600, "epochs": 8, "learning_rate": 2e-3, **GUESSER}],
+    "stages": [{"method": "sft", "dialogues": 2400, "epochs": 9, "batch": 8, "learning_rate": 3e-3, **GUESSER}],
 }
-DIALOGUES = 192
+DIALOGUES = 320
 UPDATES = {"dialogues": DIALOGUES, "batch": 32, "minibatch": 16, "epochs": 2}
-CRITIC = {"learning_rate": 3e-4, "value_learning_rate": 1e-3}
+# A reply here is a few tokens, so λ by token would carry the final reward to every turn, and leave turn credit
+# nothing to do.
+CRITIC = {"learning_rate": 3e-4, "value_learning_rate": 1e-3, "lambda_by": "turn", "gae_lambda": 0.5}
 GROUP = {"learning_rate": 3e-4}
 SAVOIR = read_config(SCENARIOS.parent / "savoir-quick.yaml").stages[-1].chosen(without={"method", "dialogues"})
+SAVOIR["updates"] = DIALOGUES // 8
 METHODS = {
     **dict.fromkeys(("ppo", "pacpo"), CRITIC),
     **dict.fromkeys(("grpo", "dr-grpo", "gigpo", "graphgpo"), GROUP),
@@ -56,8 +60,9 @@ METHODS = {
 }
 SEEDS = (1, 2, 3, 4, 5)
 TUNING_SEED = 101
-TUNED = {"grpo": (1e-4, 3e-4), "ppo": (1e-4, 3e-4)}
-PAIRS = 64  # of dialogues, for --advantages
+TUNED = dict.fromkeys(("grpo", "ppo", "pacpo"), (2e-4, 6e-4))
+PAIRS = 128  # of dialogues, for --advantages
+LAMBDAS = ((0.95, "token"), (0.5, "turn"), (0.25, "turn"))
 
 
 def prepare(out):
@@ -91,19 +96,19 @@ def run(out, name, method, seed, evaluation, **changes):
             return None
         raise
     with open_run(out / name) as store:
-        result |= {"dev": [row["dev"] for row in store.rows() if "dev" in row], "cpu": time.process_time() - began}
+        curve = [row["verified"] for row in store.rows() if "verified" in row]
+    result |= {"curve": curve, "cpu": time.process_time() - began}
     saved.write_text(json.dumps(result))
     print(f"{name}: {result['cpu']:.0f} CPU seconds", flush=True)
     return result
 
 
 def tune(out):
-    evaluation = {"dev_tasks": 100, "dev_points": 1, "limit": 1}
+    evaluation = {"dev_tasks": 0, "limit": 1}
     for method, rates in TUNED.items():
         for rate in rates:
             if result := run(out, f"tuning/{method}-{rate:g}", method, TUNING_SEED, evaluation, learning_rate=rate):
-                first, last = result["dev"]
-                print(f"{method} at {rate:g}: dev {first['rate']:.0%} to {last['rate']:.0%} (n = {last['n']})")
+                print(f"{method} at {rate:g}, verified in each batch:", *(f"{each:.0%}" for each in result["curve"]))
 
 
 def compare_advantages(out):
@@ -118,20 +123,26 @@ def compare_advantages(out):
         async with open_players(config, None, config.model) as players, policy.sampler(1.0) as sampler:
             kept(await players.attempt(reinforce.play_group(keeping, 2, players, sampler, task) for task in tasks))
 
-    def advantages(method, by_turn):
+    def advantages(method, lam, by):
+        """Of the tokens of the talk. The record only repeats what was settled."""
         credit = methods.METHODS[method].credit
         scored = [pair for group in groups for pair in zip(group.episodes, credit(group), strict=True)]
         zeros = [torch.zeros(sum(len(step.ids) for step in episode.steps)) for episode, _ in scored]
-        batch = reinforce.with_critic(scored, [OldOutputs(each, each, each) for each in zeros], by_turn=by_turn)
-        return torch.cat([example.advantages for example in batch]).numpy()
+        olds = [OldOutputs(each, each, each) for each in zeros]
+        batch = reinforce.with_critic(scored, olds, lam, by_turn=by == "turn")
+        return torch.cat([example.advantages[: -len(example.steps[-1].ids)] for example in batch]).numpy()
 
     asyncio.run(play())
-    turns = [len(episode.steps) - 1 for group in groups for episode in group.episodes]
+    credits = [credit for group in groups for credit in methods.METHODS["pacpo"].credit(group)]
+    turns = [len(credit) - 1 for credit in credits]
     print(f"{len(turns)} dialogues, {fmean(n >= 6 for n in turns):.0%} of them with six or more policy turns")
-    print("\n| correlation with `pacpo` | λ by token | λ by turn |\n|---|---|---|")
+    moved = Counter(len(credit) - 2 - at for credit in credits for at in np.flatnonzero(credit[:-1] > 0).tolist())
+    print(f"Turns that PaCPO rewards, by how many more the policy took: {sorted(moved.items())}")
+    print("\n| correlation with `pacpo` | " + " | ".join(f"λ {lam} by {by}" for lam, by in LAMBDAS) + " |")
+    print("|---" * (len(LAMBDAS) + 1) + "|")
     for method in ("ppo", "pacpo-shuffled", "pacpo-no-gate"):
-        found = [np.corrcoef(advantages("pacpo", by), advantages(method, by))[0, 1] for by in (False, True)]
-        print(f"| `{method}` | {found[0]:.2f} | {found[1]:.2f} |")
+        found = [np.corrcoef(advantages("pacpo", *each), advantages(method, *each))[0, 1] for each in LAMBDAS]
+        print(f"| `{method}` | " + " | ".join(f"{each:.2f}" for each in found) + " |")
 
 
 def at_equal_calls(out, method, seed):
@@ -140,7 +151,8 @@ def at_equal_calls(out, method, seed):
     if not (own and ppo) or not method.startswith(("pacpo", "savoir")):
         return own
     dialogues = round(DIALOGUES * calls(ppo) / calls(own))
-    return run(out, f"methods/{method}-{seed}-equal-calls", method, seed, {"dev_tasks": 0}, dialogues=dialogues)
+    fewer = {"dialogues": dialogues} | ({"updates": max(1, dialogues // 8)} if method == "savoir" else {})
+    return run(out, f"methods/{method}-{seed}-equal-calls", method, seed, {"dev_tasks": 0}, **fewer)
 
 
 def calls(result):

@@ -1,12 +1,11 @@
-# SmolLM2-135M-Instruct on CaSiNo, with a fifth of the tasks held out. Import them first (docs/import.md):
-#     comity import casino casino_train.json --limit 300 --out recipes/casino
-# NOT RUN in full: only a few steps of each stage have been.
-model: HuggingFaceTB/SmolLM2-135M-Instruct
+# A tiny model learns CaSiNo from nothing, in minutes on a CPU, with a fifth of the tasks held out. On a GPU, put a
+# `model` in place of `scratch`, and lower the learning rate. Import the tasks first (docs/import.md):
+#     comity import casino casino_train.json --out recipes/casino
+scratch: {layers: 2, width: 64}
 scenarios: casino
 max_turns: 12
-max_tokens: 160
-tokens_at_once: 1024
-evaluation: {temperature: 0, dev_tasks: 24, dev_points: 1}
+max_tokens: 48
+concurrency: 64
+evaluation: {limit: 200, dev_tasks: 0}
 stages:
-  - {method: sft, dialogues: 512, epochs: 1, batch: 2, learning_rate: 8e-4}
-  - {method: pacpo, dialogues: 128, epochs: 1, temperature: 0.7, lambda_by: turn, learning_rate: 5e-5}
+  - {method: sft, dialogues: 1024, epochs: 10, batch: 8, learning_rate: 4e-3}

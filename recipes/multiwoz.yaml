@@ -1,13 +1,13 @@
-# SmolLM2-135M-Instruct as MultiWOZ's assistant, with a fifth of the tasks held out. Import them first (docs/import.md):
-#     comity import multiwoz val.json.zip --split train --limit 300 --out recipes/multiwoz
-# NOT RUN in full: only a few steps of each stage have been.
-model: HuggingFaceTB/SmolLM2-135M-Instruct
+# A tiny model learns to be MultiWOZ's assistant, in minutes on a CPU, with a fifth of the tasks held out. On a GPU, put
+# a `model` in place of `scratch`, and lower the learning rate. Import the tasks first (docs/import.md), from a file
+# whose name tells no other split than train:
+#     comity import multiwoz goals.json --split train --out recipes/multiwoz
+scratch: {layers: 2, width: 64}
 scenarios: multiwoz
 role: Assistant
 max_turns: 12
-max_tokens: 160
-tokens_at_once: 1024
-evaluation: {temperature: 0, dev_tasks: 24, dev_points: 1}
+max_tokens: 24
+concurrency: 64
+evaluation: {limit: 200, dev_tasks: 0}
 stages:
-  - {method: sft, dialogues: 512, epochs: 1, batch: 2, learning_rate: 8e-4}
-  - {method: pacpo, dialogues: 128, epochs: 1, temperature: 0.7, lambda_by: turn, learning_rate: 5e-5}
+  - {method: sft, dialogues: 1024, epochs: 5, batch: 4, learning_rate: 4e-3}

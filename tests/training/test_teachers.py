@@ -1,6 +1,8 @@
 """The rule-based teachers, and the curriculum."""
 
 import asyncio
+import copy
+import json
 import re
 from collections import Counter
 
@@ -59,6 +61,17 @@ def test_the_tutor_makes_an_offer_before_it_gives_up():
         said, _ = taught(tutor := Tutor(), FENCE.worlds[1], "Owner", seed)
         assert "share would be" in said[1]
         assert tutor.slips or "owner's share would be 31" in said[1]
+
+
+def test_the_tutor_keeps_to_the_facts_that_decide(tmp_path):
+    document = copy.deepcopy(FENCE.document)
+    document["roles"]["Owner"]["facts"]["mood"] = {"type": "text", "value": "cheerful", "says": "I feel {}."}
+    (tmp_path / "chatty.json").write_text(json.dumps(document))
+    (chatty,) = load_scenarios(tmp_path / "chatty.json")
+    said, verified = taught(Tutor(), chatty.worlds[0], "Owner", 0)
+    assert verified
+    assert "31 dollars" in said[0]
+    assert not any("cheerful" in text for text in said)
 
 
 def test_no_figure_in_the_working_comes_from_nowhere():

@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from comity.agents.rule_based.checking import surely_broken
 from comity.agents.rule_based.phrasing import in_turn, outcome, own_facts, say, telling
@@ -37,6 +37,10 @@ class Tutor:
 
     async def speak(self, view: View) -> Turn:
         outline = view.outline
+        if outline.rules:  # a pupil would spend its learning on reciting the rest, such as CaSiNo's reasons
+            view = replace(
+                view, facts={name: view.facts[name] for name in view.facts if name in outline.deciding_facts}
+            )
         talk = follow(outline, view.turns)
         known = known_facts(view, talk)
         if unknown_facts(outline, known) or any(turn.closes for turn in view.turns):
