@@ -1,4 +1,4 @@
-"""Train the runs behind the dilemma tables in docs/results.md, then print the tables.
+"""Train the runs behind the dilemma table in docs/results.md, then print the tables.
 
     python benchmarks/dilemma_results.py [--out runs/dilemmas] [--concurrency 2] [--tables] [PATTERN ...]
 

@@ -9,6 +9,7 @@ The same command goes on after a stop. Runs of one seed share their credit where
 
 import argparse
 import json
+import logging
 import shutil
 import sys
 import time
@@ -74,6 +75,7 @@ def main():
     parser.add_argument("--seeds", nargs="+", type=int, default=[4, 5, 6])
     parser.add_argument("--rater", help="the model that hands out the credit of savoir-judge")
     arguments = parser.parse_args()
+    logging.getLogger("comity").setLevel(logging.ERROR)  # or each copied evaluation warns that it was not played
     out = arguments.out.resolve()
     print("| run | seed | tasks | start, % | end, % | gain | less `savoir` | CPU s |\n" + "|---" * 8 + "|")
     for seed in arguments.seeds:

@@ -12,6 +12,7 @@ import argparse
 import asyncio
 import itertools
 import json
+import logging
 import shutil
 import time
 from collections import Counter
@@ -48,10 +49,11 @@ DIALOGUES = 320
 UPDATES = {"dialogues": DIALOGUES, "batch": 32, "minibatch": 16, "epochs": 2}
 # A reply here is a few tokens, so λ by token would carry the final reward to every turn, and leave turn credit
 # nothing to do.
-CRITIC = {"learning_rate": 3e-4, "value_learning_rate": 1e-3, "lambda_by": "turn", "gae_lambda": 0.5}
-GROUP = {"learning_rate": 3e-4}
+CRITIC = {"learning_rate": 1.5e-3, "value_learning_rate": 1e-3, "lambda_by": "turn", "gae_lambda": 0.5}
+GROUP = {"learning_rate": 1.5e-3}
 SAVOIR = read_config(SCENARIOS.parent / "savoir-quick.yaml").stages[-1].chosen(without={"method", "dialogues"})
-SAVOIR["updates"] = DIALOGUES // 8
+# Not tuned here: its rates are five times the quick recipe's, as PaCPO's came out to be.
+SAVOIR |= {"updates": DIALOGUES // 8, "learning_rate": 5e-4, "reward_learning_rate": 1.5e-3}
 METHODS = {
     **dict.fromkeys(("ppo", "pacpo"), CRITIC),
     **dict.fromkeys(("grpo", "dr-grpo", "gigpo", "graphgpo"), GROUP),
@@ -60,7 +62,7 @@ METHODS = {
 }
 SEEDS = (1, 2, 3, 4, 5)
 TUNING_SEED = 101
-TUNED = dict.fromkeys(("grpo", "ppo", "pacpo"), (2e-4, 6e-4))
+TUNED = dict.fromkeys(("grpo", "ppo", "pacpo"), (2e-4, 6e-4, 1.5e-3))
 PAIRS = 128  # of dialogues, for --advantages
 LAMBDAS = ((0.95, "token"), (0.5, "turn"), (0.25, "turn"))
 
@@ -195,6 +197,7 @@ def main():
     parser.add_argument("--equal", choices=("dialogues", "calls"), default="dialogues")
     parser.add_argument("--only", nargs="+", choices=METHODS, default=METHODS, help="ppo and pacpo are always run")
     arguments = parser.parse_args()
+    logging.getLogger("comity").setLevel(logging.ERROR)  # or each copied evaluation warns that it was not played
     prepare(out := arguments.out.resolve())
     if arguments.tune or arguments.advantages:
         return tune(out) if arguments.tune else compare_advantages(out)
