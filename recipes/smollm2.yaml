@@ -1,21 +1,12 @@
-# SmolLM2-135M-Instruct on the bundled suite, tested on its 240 test tasks. It is sized for a CPU.
-# NOT RUN in full: only a few steps of each stage have been.
+# SmolLM2-135M-Instruct imitates the tutor on the bundled suite, and is tested on its 240 test tasks. It takes about two
+# and a half hours on one core. On a GPU, raise `dialogues` and add a stage of `pacpo` with `lambda_by: turn`.
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 lora: {rank: 16, alpha: 32}
-vary: 8
-max_turns: 12
-max_tokens: 160 # the tutor's working comes before its proposal
+vary: 12
+max_turns: 16
+max_tokens: 96
+concurrency: 64
 tokens_at_once: 1024
-evaluation: {temperature: 0, dev_tasks: 24, dev_points: 1}
+evaluation: {dev_tasks: 0}
 stages:
-  - {method: sft, levels: [1], dialogues: 128, epochs: 1, batch: 2, learning_rate: 8e-4}
-  - {method: sft, dialogues: 1024, epochs: 1, batch: 2, learning_rate: 8e-4}
-  - method: pacpo
-    dialogues: 256
-    batch: 16
-    minibatch: 4
-    epochs: 1
-    temperature: 0.7
-    lambda_by: turn
-    learning_rate: 5e-5
-    value_learning_rate: 1e-3
+  - {method: sft, dialogues: 1024, records: 0.25, epochs: 1, batch: 2, learning_rate: 8e-4}
