@@ -14,6 +14,8 @@ It is against the best of several large square products in the same dtype, on th
 
 import argparse
 import asyncio
+import contextlib
+import http.client
 import random
 import socket
 import subprocess
@@ -126,6 +128,13 @@ async def measure_generate_batch(arguments):
         model.destroy_cached_continuous_batching_manager()
 
 
+def is_ready(port):
+    with contextlib.suppress(OSError), contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    return False
+
+
 async def measure_llama_cpp(gguf, arguments):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -141,8 +150,8 @@ async def measure_llama_cpp(gguf, arguments):
 
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
-            while server.poll() is None and not server.net_connections():
-                await asyncio.sleep(0.1)
+            while server.poll() is None and not is_ready(port):  # a 503 would make the client slow down
+                await asyncio.sleep(0.2)
             return await measure(f"{Path(gguf).stem} ", slots, answer, lambda: sum(server.cpu_times()[:2]))
         finally:
             await model.close()
