@@ -22,7 +22,7 @@ def checked(folder, text):
 def test_each_recipe_is_sound(recipe):
     ended = comity("train", RECIPES / recipe, "--dry-run")
     assert (ended.status, ended.err) == (0, "")
-    assert ("is sound: sft, on" if recipe.endswith("-sft.yaml") else "is sound: sft, then") in ended.out
+    assert ("is sound: sft, on" if recipe == "smollm2.yaml" else "is sound: sft, then") in ended.out
 
 
 def test_the_savoir_recipe_is_sound_beside_sotopias_tasks(tmp_path):
