@@ -24,6 +24,6 @@ def taught(tmp_path_factory):
         "scratch": {"layers": 2, "width": 64},
         "vary": 40,
         "evaluation": {"dev_tasks": 8, "dev_points": 2},
-        "stages": [{"method": "sft", "dialogues": 224, "epochs": 12, "batch": 8, "learning_rate": 3e-3}],
+        "stages": [{"method": "sft", "dialogues": 448, "epochs": 14, "batch": 8, "learning_rate": 3e-3}],
     }
     return comity.train(config, out=tmp_path_factory.mktemp("taught") / "run", quiet=True)
