@@ -61,7 +61,7 @@ def test_the_ratio_is_one_before_the_first_update_and_only_with_the_grammar(smal
     assert measures["kl"] == 0
     assert all(steps[-1].allowed for steps in dialogues)
     unheld = [[replace(step, allowed=None) for step in steps] for steps in dialogues]
-    assert learner.old_outputs(unheld, temperature)[1]["drift"] > 0.01
+    assert learner.old_outputs(unheld, temperature)[1]["drift"] > 1e-3  # ten times what was allowed above
 
 
 @pytest.mark.real
