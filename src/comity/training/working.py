@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import cast
 
+from comity.rules.data import MOMENTS
 from comity.rules.expression import Expression, compile_plan_tree
 from comity.rules.syntax import Node
 from comity.rules.values import Field, Number, Value, show
@@ -19,7 +20,6 @@ from comity.scenarios.schema import Scenario
 
 _COMPARISONS = ("<", "<=", "==", ">=", ">")
 _SUMS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_MOMENTS = ("time", "date", "datetime")
 _PLAIN = Field("", "integer")
 _MOST_STEPS = 5
 
@@ -41,7 +41,7 @@ class Figure:
         if sign == "/" and (not other.value or self.value % other.value):
             return None
         value = self.value // other.value if sign == "/" else _SUMS[sign](self.value, other.value)
-        moments = [each.field for each in (self, other) if each.field.type in _MOMENTS]
+        moments = [each.field for each in (self, other) if each.field.type in MOMENTS]
         if value < 0 or (moments and (sign in "*/" or (sign == "+" and len(moments) == 2))):
             return None
         amounts = [each.field for each in (self, other) if each.field.type == "money"]
@@ -101,7 +101,7 @@ class Sums:
         node = self._decided(node)
         if node.op == "constant" and type(node.value) in (int, Decimal):
             moment = node.source.partition("(")[0]
-            return Figure(cast("Number", node.value), Field("", moment) if moment in _MOMENTS else _PLAIN)  # type: ignore[arg-type]
+            return Figure(cast("Number", node.value), Field("", moment) if moment in MOMENTS else _PLAIN)  # type: ignore[arg-type]
         if node.op == "name" and (name := str(node.value)) in self._values and self._fields[name].numeric:
             return Figure(cast("Number", self._values[name]), self._fields[name], names=frozenset({name}))
         parts = [part for part in map(self._figure, node.operands) if part]

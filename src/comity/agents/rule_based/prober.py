@@ -15,6 +15,7 @@ from comity.agents.rule_based.phrasing import in_turn, outcome, own_facts, say, 
 from comity.dialogue.conversation import Turn
 from comity.dialogue.view import View
 from comity.listening import follow
+from comity.rules.data import MOMENTS
 from comity.rules.values import Field, Number, Value, misfit
 from comity.scenarios.schema import Record
 
@@ -23,7 +24,6 @@ _SHORTLIST = 200  # plans, from which each offer is picked
 _STORY_FIGURES = 6
 _PROPOSALS = ("I propose this:", "Then here is what I suggest:", "My suggestion is this:", "Let me put it this way:")
 _FIGURE = re.compile(r"(?<![\d:.-])\d+(?![\d:-])")
-_MOMENTS = ("time", "date", "datetime")
 
 
 class Prober:
@@ -107,9 +107,9 @@ def _numbers(
         if facts[name].field.numeric and isinstance(value, int | Decimal)
     }
     alike = [value for name, value in numbers.items() if facts[name].field.type == field.type]
-    plain = [value for name, value in numbers.items() if facts[name].field.type not in _MOMENTS]
+    plain = [value for name, value in numbers.items() if facts[name].field.type not in MOMENTS]
     yield from alike
-    if field.type in _MOMENTS:
+    if field.type in MOMENTS:
         spans = [*plain, *story, *((60, 30, 120) if field.type != "date" else (1, 7))]
         yield from (moment + sign * span for span in spans for moment in alike for sign in (1, -1))
     else:
